@@ -10,7 +10,6 @@ from numpy.typing import ArrayLike
 
 from biomotion._common import Array, Seed, choose, generator, require_integer
 from biomotion._parallel import run
-from biomotion.psychophysics.psychometric import PsychometricFit
 from biomotion.psychophysics.response_curves import Curve, fit_curves
 from biomotion.stimuli.noise import MOST_NOISE, PARTS, SIGNALS
 from biomotion.stimuli.noise import PAPER_NOISE as PAPER_NOISE
@@ -116,7 +115,7 @@ def thresholds(counts: pd.DataFrame, by: Sequence[str] = ()) -> pd.DataFrame:
     level to infinity.
     """
     rows = []
-    for curve in _curves(counts, by):
+    for curve in fitted_curves(counts, by):
         interval = curve.fit.interval if curve.fit else _bounds(curve)
         threshold = curve.fit.threshold if curve.fit else np.nan
         rows.append(curve.key | {"threshold": threshold, "low": interval[0], "high": interval[1]})
@@ -165,7 +164,7 @@ def redrawn_thresholds(
     draws, rng = require_integer(draws, "draws", 1, 100_000), generator(seed)
     return [
         RedrawnThreshold(curve.key, curve.fit is not None, _redrawn(curve, draws, rng))
-        for curve in _curves(counts, by)
+        for curve in fitted_curves(counts, by)
     ]
 
 
@@ -217,17 +216,7 @@ def fit_line(shown: ArrayLike, low: ArrayLike, high: ArrayLike) -> tuple[Array, 
     return slope, intercept
 
 
-def fit_counts(points: pd.DataFrame) -> PsychometricFit | None:
-    """The psychometric function through these rows of a sweep, or None if it has no threshold."""
-    curves = _curves(points, by=())
-    if len(curves) > 1:
-        raise ValueError(
-            f"These rows hold {len(curves)} psychometric functions. Pick one, or use thresholds()."
-        )
-    return curves[0].fit
-
-
-def _curves(counts: pd.DataFrame, by: Sequence[str]) -> list[Curve]:
+def fitted_curves(counts: pd.DataFrame, by: Sequence[str] = ()) -> list[Curve]:
     """The table's psychometric functions, in the order in which they first appear."""
     keys = [*([by] if isinstance(by, str) else by), "signal", "task", "shown"]
     if not isinstance(counts, pd.DataFrame) or not {*keys, "noise", "correct"} <= set(counts):

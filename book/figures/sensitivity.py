@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from biomotion.plots import COLOURS
-from biomotion.studies.song_sweeps import PAPER_SLOPES, SHOWN, fit_counts, fit_line
+from biomotion.studies.song_sweeps import PAPER_SLOPES, SHOWN, fit_line, fitted_curves
 
 #: Each condition's colour and marker, the same in every figure.
 STYLES: dict[tuple[str, str], dict[str, Any]] = {
@@ -81,12 +81,12 @@ def accuracy(counts: pd.DataFrame, task: str) -> Figure:
 def functions(counts: pd.DataFrame, signal: str, task: str) -> Figure:
     """One condition's psychometric functions, with a fitted curve where there is a threshold."""
     fig, ax = plt.subplots()
-    curves = counts[(counts["signal"] == signal) & (counts["task"] == task)].groupby(
-        "shown"
+    curves = fitted_curves(
+        counts[(counts["signal"] == signal) & (counts["task"] == task)]
     )
-    for (shown, points), style in zip(curves, _shades(len(curves)), strict=True):
-        ax.plot(points["noise"], _percent(points), label=shown, linewidth=0, **style)
-        if fit := fit_counts(points):
+    for curve, style in zip(curves, _shades(len(curves)), strict=True):
+        ax.plot(_percent(curve.counts), label=curve.key["shown"], linewidth=0, **style)
+        if fit := curve.fit:
             noise = np.geomspace(fit.noise[0] / 1.5, fit.noise[-1] * 1.5)
             ax.plot(
                 noise, 100 * fit.predict(noise), color=style["color"], linewidth=1.2
@@ -99,6 +99,7 @@ def functions(counts: pd.DataFrame, signal: str, task: str) -> Figure:
         xlabel="noise dots",
         ylabel="correct (%)",
     )
+    ax.minorticks_off()
     ax.set_xticks([10, 30, 100, 300, 1000])
     ax.xaxis.set_major_formatter("{x:g}")
     fig.legend(title="signal dots", loc="outside right center")

@@ -11,7 +11,7 @@ import biomotion as bm
 from biomotion.observers.reichardt import FrontEnd
 from biomotion.stimuli.noise import Treadmill
 from biomotion.studies.song import Observer, front_end_error
-from biomotion.studies.song_sweeps import SHOWN, fit_counts, fit_line, slopes, sweep, thresholds
+from biomotion.studies.song_sweeps import SHOWN, fit_line, slopes, sweep, thresholds
 
 
 @pytest.fixture(scope="module")
@@ -92,8 +92,6 @@ def test_participants_are_never_pooled():
     counts = pd.concat(simulated(b, 0).assign(participant=who) for who, b in [("b", 1), ("a", 0.5)])
     assert thresholds(counts).participant.tolist() == ["b"] * 6 + ["a"] * 6
     assert slopes(counts).slope.tolist() == pytest.approx([1, 0.5], abs=0.15)
-    with pytest.raises(ValueError, match="2 psychometric functions"):
-        fit_counts(counts.query("shown == 3"))
 
 
 def test_another_kind_of_table_or_observer_is_refused():
