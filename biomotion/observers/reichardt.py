@@ -135,13 +135,15 @@ class FrontEnd:
 
     def _canvas_of(self, image: ArrayLike) -> _Canvas:
         pixels = np.asarray(image, dtype=float)
-        if pixels.ndim != 2 or pixels.size == 0 or not 0 <= pixels.min() <= pixels.max() < np.inf:
+        cells = np.flatnonzero(pixels != 0)  # NaN and negative pixels are among these
+        lit = pixels.flat[cells]
+        if pixels.ndim != 2 or pixels.size == 0 or not ((lit > 0) & (lit < np.inf)).all():
             raise ValueError(
                 "An image must be a 2-D array of finite brightnesses, none negative. "
                 "Make one from dots with render()."
             )
-        canvas, cells = _Canvas(pixels.shape, self._kernel), np.flatnonzero(pixels > 0)
-        canvas.paint(cells, pixels.flat[cells])
+        canvas = _Canvas(pixels.shape, self._kernel)
+        canvas.paint(cells, lit)
         return canvas
 
     @cached_property
