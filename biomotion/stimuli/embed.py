@@ -7,6 +7,7 @@ from importlib.resources import files
 from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
+from rjsmin import jsmin
 
 from biomotion._common import Array
 from biomotion._html import Markup, render
@@ -61,9 +62,9 @@ class Playable(Protocol):
 
 @cache
 def asset(name: str, package: str = __package__) -> str:
-    """A file in a package's `web` folder, without its indentation and whole-line comments."""
-    lines = (files(package) / "web" / name).read_text(encoding="utf-8").splitlines()
-    return "\n".join(line for line in map(str.strip, lines) if line and not line.startswith("//"))
+    """A file in a package's `web` folder: a script minified, or another file without indents."""
+    text = (files(package) / "web" / name).read_text(encoding="utf-8")
+    return jsmin(text) if name.endswith(".js") else "\n".join(map(str.strip, text.splitlines()))
 
 
 def _bounds(*arrays: Array) -> list[float]:
