@@ -13,7 +13,16 @@ from biomotion.studies.scoring import scoreboard
 
 from .scoreboard import split
 
-INGREDIENTS = ("shortlist", "movement", "limbs", "turns", "follows", "polish", "feet")
+INGREDIENTS = (
+    "shortlist",
+    "movement",
+    "flow",
+    "limbs",
+    "turns",
+    "follows",
+    "polish",
+    "feet",
+)
 _SUMMARY = ["passed", "findings", "labels_absolute", "labels_spot", "motionless"]
 
 

@@ -4,6 +4,9 @@ A film is split in two: its shape, which is its mean picture, and its movement, 
 left. Each is correlated with the same part of the average walker's film, in every view and rhythm.
 The match is the geometric mean of the two correlations, so a walker needs both.
 
+Flow is a second witness to the movement. If every dot can be followed, the two count equally, and
+if none can, flow does not count at all.
+
 A plain correlation ignores size, so a tremor in step with a walk would match as well as a stride.
 Dots that move less than a walker's usually do are therefore measured against that usual amount.
 """
@@ -14,7 +17,6 @@ from typing import NamedTuple
 import numpy as np
 
 from biomotion._common import Array
-from biomotion._compile import compiled
 from biomotion.observers.voting.pictures import softened
 from biomotion.observers.voting.templates import POSTURES, USUAL_VIEWS, Templates, rhythms
 
@@ -31,74 +33,92 @@ class Matches(NamedTuple):
     phase: Array
 
 
+class _Change(NamedTuple):
+    """How much the average walker's pictures, or its flow pictures, change in the course of a look.
+
+    weights: (views, rhythms), what turns a sum of votes into a correlation.
+    per_dot: the sum of squares for each of its dots, in an average view and rhythm.
+    """
+
+    weights: Array
+    per_dot: float
+
+
 def match_films(
-    films: Array, times: Array, templates: Templates, views: Array | slice, moving: bool = True
+    films: Array,
+    times: Array,
+    templates: Templates,
+    views: Array | slice,
+    moving: bool = True,
+    flows: Array | None = None,
+    flow_share: float = 1,
 ) -> Matches:
     """How well each film, (boxes, glances, cells), matches the walker in each of these views.
 
     moving: count the movement. Without it, the shape stands for both.
+    flows, flow_share: the same boxes' flow pictures, and the share of the dots that are in them.
     """
-    boxes, glances, cells = films.shape
     paces, phases, shares = rhythms(tuple(times))
-    usual_shares, shape_weights, movement_weights, usual_change = _weights(templates, tuple(times))
-    postures = templates.votes[views].reshape(-1, cells).T
+    shape_weights, picture_change, flow_change = _weights(templates, tuple(times))
+    dots = films.sum(axis=(1, 2)) / len(times)
+
+    def correlations(pictures: Array, votes: Array, usual: _Change, dots: Array) -> Array:
+        """Those of what changes in the pictures with what should, (boxes, views, rhythms)."""
+        pictures = pictures - pictures.mean(axis=1, keepdims=True)
+        change = np.maximum(np.vecdot(pictures, pictures).sum(axis=1), usual.per_dot * dots)
+        votes = votes - votes.mean(axis=1, keepdims=True)
+        votes /= np.sqrt(change + FAINT)[:, None, None, None]
+        in_turn = votes.transpose(0, 2, 1, 3).reshape(len(films), -1, len(times) * POSTURES)
+        return _product(in_turn, shares.reshape(-1, len(paces))) * usual.weights[views]
 
     # The votes for a mean picture are the mean of the votes, so one count serves for both parts.
     pictures = softened(films)
-    votes = (pictures.reshape(-1, cells) @ postures).reshape(boxes, glances, -1, POSTURES)
-    shape, shape_votes = pictures.mean(axis=1), votes.mean(axis=1)
-    pictures -= shape[:, None]
-    votes -= shape_votes[:, None]
+    votes = _votes(pictures, templates.votes[views])
+    shape = pictures.mean(axis=1)
     shape -= shape.mean(axis=1, keepdims=True)
+    shape_votes = votes.mean(axis=1) / np.sqrt(np.vecdot(shape, shape) + 1e-6)[:, None, None]
+    shapes = _product(shape_votes, shares.mean(axis=0)) * shape_weights[views]
 
-    shape_votes /= np.sqrt(np.vecdot(shape, shape) + 1e-6)[:, None, None]
-    shapes = (shape_votes.reshape(-1, POSTURES) @ usual_shares).reshape(boxes, -1, len(paces))
-    if moving:
-        dots = films.sum(axis=(1, 2)) / glances
-        change = np.maximum(np.vecdot(pictures, pictures).sum(axis=1), usual_change * dots)
-        votes /= np.sqrt(change + FAINT)[:, None, None, None]
-        in_turn = votes.transpose(0, 2, 1, 3).reshape(-1, glances * POSTURES)
-        movements = (in_turn @ shares.reshape(glances * POSTURES, -1)).reshape(shapes.shape)
-    else:
-        movements, movement_weights = shapes, shape_weights
-    both = np.empty_like(shapes)
-    _multiply(shapes, shape_weights[views], movements, movement_weights[views], both)
+    movements = correlations(pictures, votes, picture_change, dots) if moving else shapes
+    if moving and flows is not None:
+        flow_votes = _votes(flows, templates.flows[views])
+        flowing = correlations(flows, flow_votes, flow_change, flow_share * dots)
+        movements = (movements + flow_share * flowing) / (1 + flow_share)
+
+    both = np.maximum(shapes, LEAST) * np.maximum(movements, LEAST)
     best = both.argmax(axis=2)
     match = np.sqrt(np.take_along_axis(both, best[..., None], axis=2)[..., 0], dtype=float)
     return Matches(match, paces[best], phases[best])
 
 
-@compiled(fastmath=True)
-def _multiply(
-    shapes: Array, shape_weights: Array, movements: Array, movement_weights: Array, both: Array
-) -> None:
-    """Fill `both` with the product of the two correlations, for each box, view and rhythm."""
-    least = np.float32(LEAST)
-    for box in range(both.shape[0]):
-        for view in range(both.shape[1]):
-            for rhythm in range(both.shape[2]):
-                shape = shapes[box, view, rhythm] * shape_weights[view, rhythm]
-                movement = movements[box, view, rhythm] * movement_weights[view, rhythm]
-                both[box, view, rhythm] = max(shape, least) * max(movement, least)
+def _votes(pictures: Array, known: Array) -> Array:
+    """Each picture's votes for each of the known ones, (boxes, glances, views, POSTURES)."""
+    votes = _product(pictures, known.reshape(-1, known.shape[2]).T)
+    return votes.reshape(*pictures.shape[:2], -1, POSTURES)
+
+
+def _product(stack: Array, matrix: Array) -> Array:
+    """`stack @ matrix`, as one large product, which is faster than many small ones."""
+    return (stack.reshape(-1, len(matrix)) @ matrix).reshape(*stack.shape[:2], -1)
 
 
 @lru_cache(maxsize=16)
-def _weights(templates: Templates, times: tuple[float, ...]) -> tuple[Array, Array, Array, float]:
-    """Each rhythm's mean share of each posture, and what turns its votes into correlations.
-
-    The weights for shape and for movement are (views, rhythms). The last value is how much each of
-    the walker's dots changes the pictures, as a sum of squares, in an average view and rhythm.
-    """
+def _weights(templates: Templates, times: tuple[float, ...]) -> tuple[Array, _Change, _Change]:
+    """What turns votes into correlations: for shape, (views, rhythms); for movement; for flow."""
     paces, _, shares = rhythms(times)
-    overlaps = (templates.votes @ templates.votes.mT).reshape(len(templates.views), -1)
+    usual = shares.mean(axis=0, keepdims=True)
 
-    def sum_of_squares(mixtures: Array) -> Array:
+    def sum_of_squares(known: Array, mixtures: Array) -> Array:
+        overlaps = (known @ known.mT).reshape(len(known), -1)
         together = mixtures.transpose(2, 1, 0) @ mixtures.transpose(2, 0, 1)
         return overlaps @ together.reshape(len(paces), -1).T
 
-    usual = shares.mean(axis=0, keepdims=True)
-    change = sum_of_squares(shares - usual)
-    shape = 1 / np.sqrt(sum_of_squares(usual))
-    movement = np.where(paces > 0, 1, BACKWARDS) / np.sqrt(change + FAINT)
-    change_per_dot = change[: len(USUAL_VIEWS)].mean() / templates.pictures[0, 0].sum()
-    return usual[0], shape, movement.astype(np.float32), float(change_per_dot)
+    def change_of(known: Array, backwards: float) -> _Change:
+        change = sum_of_squares(known, shares - usual)
+        weights = np.where(paces > 0, 1, backwards) / np.sqrt(change + FAINT)
+        per_dot = change[: len(USUAL_VIEWS)].mean() / templates.pictures[0, 0].sum()
+        return _Change(weights.astype(np.float32), float(per_dot))
+
+    shape = 1 / np.sqrt(sum_of_squares(templates.votes, usual))
+    # A walk that runs backwards has the same pictures, but the opposite flow.
+    return shape, change_of(templates.votes, BACKWARDS), change_of(templates.flows, -BACKWARDS)

@@ -11,6 +11,7 @@ from biomotion.observers.base import BaseObserver
 from biomotion.observers.feet import FeetObserver, path_frames
 from biomotion.observers.standard import without_travel
 from biomotion.observers.voting import places
+from biomotion.observers.voting.flow import find_flow
 from biomotion.observers.voting.pictures import looks
 from biomotion.observers.voting.search import USUAL, Search
 from biomotion.observers.voting.sighting import Sighting, best_body, with_body
@@ -37,8 +38,10 @@ class VotingObserver(BaseObserver):
     values of d' and Laxmi's labels in view, but it learns from upright walks alone.
 
     Each ingredient can be switched off, before `fit`:
-    shortlist: how many places get a second vote. With 0, all the dots are taken as one figure.
+    shortlist: how many places get a second vote, and as many again if the eye follows some dots.
+        With 0, all the dots are taken as one figure.
     movement: the movement must match, and not only the shape.
+    flow: the dots' velocities are part of that movement, and not only their changing places.
     limbs: a dot between two joints of a limb counts too.
     turns: a figure, once found, may be seen from above, tilted or upside down.
     follows: the eye can follow a figure that crosses the screen.
@@ -53,6 +56,7 @@ class VotingObserver(BaseObserver):
 
     shortlist: int = 24
     movement: bool = True
+    flow: bool = True
     limbs: bool = True
     turns: bool = True
     follows: bool = True
@@ -71,10 +75,12 @@ class VotingObserver(BaseObserver):
         return float(np.mean([search.finalists().score.max() for search in searches]))
 
     def judge_direction(self, display: Display) -> float:
-        searches, facing = self._searches(display), self.templates_.facing
-        by_view = np.array([search.finalists().score.max(axis=0) for search in searches])
-        left, right = (by_view[:, facing == way].max(axis=1).mean() for way in (-1, 1))
-        return float(right - left + FEET * self._say_of_feet(display))
+        leads = []
+        for search in self._searches(display):
+            found = search.finalists()
+            facing = self.templates_.facing[found.views]
+            leads.append(found.score[:, facing == 1].max() - found.score[:, facing == -1].max())
+        return float(np.mean(leads) + FEET * self._say_of_feet(display))
 
     def _say_of_feet(self, display: Display) -> float:
         """From -1, if many feet walk left and none right, to 1. Feet that disagree cancel."""
@@ -124,4 +130,9 @@ class VotingObserver(BaseObserver):
             raise RuntimeError("This observer has not learned yet. Call .fit(people) first.")
         shortlist = require_integer(self.shortlist, "shortlist", 0, _LONGEST_SHORTLIST)
         settings = (shortlist, self.movement, self.follows, self.polish)
-        return [Search(look, self.templates_, *settings) for look in looks(display)]
+        return [
+            Search(
+                look, find_flow(display, look) if self.flow else None, self.templates_, *settings
+            )
+            for look in looks(display)
+        ]

@@ -65,7 +65,8 @@ class Sighting:
 
 def best_body(found: Candidates, look: Look, templates: Templates) -> tuple[Body, Array]:
     """The best of the candidates, and its joints in each of the look's frames."""
-    best = box, view = np.unravel_index(found.score.argmax(), found.score.shape)
+    best = box, column = np.unravel_index(found.score.argmax(), found.score.shape)
+    view = found.views[column]
     x, y, size, *drift = found.boxes[box].tolist()
     pace, times = float(found.pace[best]), look.frame_times
     postures = cycle_at(templates.cycle[:, view], found.phase[best] + pace * times)

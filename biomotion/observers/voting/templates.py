@@ -8,6 +8,7 @@ import numpy as np
 
 from biomotion._common import Array
 from biomotion.observers.cycle import average_cycle
+from biomotion.observers.voting.flow import flow_pictures
 from biomotion.observers.voting.pictures import (
     CELL_WIDTH,
     COLUMNS,
@@ -33,8 +34,8 @@ _LIMB_BONES = np.array(
 )
 
 # A view is (azimuth, elevation, roll). Dots look the same from behind as from in front, so level
-# views need only half a turn. They are close together, since a walker who is 10 degrees from the
-# nearest one already matches much less well.
+# views need only half a turn. Views and tilts are close together, since a walker who is 10 degrees
+# from the nearest one already matches much less well.
 USUAL_VIEWS = [(azimuth, 0, 0) for azimuth in range(0, 181, 15)]
 _OUTLINED = [USUAL_VIEWS.index((azimuth, 0, 0)) for azimuth in (0, 60, 90)]
 UNUSUAL_VIEWS = [
@@ -43,7 +44,7 @@ UNUSUAL_VIEWS = [
     *(
         (azimuth, 0, way * roll)
         for azimuth in (0, 180)
-        for roll in range(20, 180, 20)
+        for roll in range(10, 180, 10)
         for way in (1, -1)
     ),
 ]
@@ -56,11 +57,13 @@ class Templates:
     views: (views, 3), each one's azimuth, elevation and roll in degrees. The usual ones are first.
     cycle: the weights for `cycle_at` that give the joints in a box, (waves, views, 15, 2).
     pictures: (views, POSTURES, cells).
+    flows: (views, POSTURES, 2 * cells), the flow pictures at a pace of one cycle a second.
     """
 
     views: Array
     cycle: Array
     pictures: Array
+    flows: Array
 
     @cached_property
     def facing(self) -> Array:
@@ -103,8 +106,12 @@ def learn_templates(
     dots = np.array([*points.reshape(-1, 2).T, np.zeros(len(point)), weights])
     pictures = np.zeros((1, len(views) * POSTURES, ROWS, COLUMNS), np.float32)
     picture = (view * POSTURES + moment // _MOMENTS).astype(np.int32)
-    paint(dots, picture, np.array([[0.0, 0, 1, 0, 0]]), pictures)
-    return Templates(np.array(views), cycle, pictures.reshape(len(views), POSTURES, -1))
+    box = np.array([0.0, 0, 1, 0, 0])
+    paint(dots, picture, box[None], pictures)
+    velocity = (np.roll(points, -1, axis=0) - np.roll(points, 1, axis=0)) * len(moments) / 2
+    flows = flow_pictures(dots, picture, velocity.reshape(-1, 2).T, box, pictures.shape[1])
+    by_view = (len(views), POSTURES, -1)
+    return Templates(np.array(views), cycle, pictures.reshape(by_view), flows.reshape(by_view))
 
 
 def _seen_from(postures: Array, azimuth: float, elevation: float, roll: float) -> Array:
