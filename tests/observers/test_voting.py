@@ -101,6 +101,18 @@ def test_a_view_between_two_that_it_knows_matches_as_well(observer, walks):
         assert score(azimuth) == pytest.approx(neighbours, abs=0.03)
 
 
+def test_a_lone_walker_is_human_at_every_tilt(observer, walks):
+    walker = bm.view(walks[0])
+    assert observer.predict([walker.rotated(degrees) for degrees in range(0, 360, 5)]).all()
+
+
+def test_a_drifting_mask_does_not_lead_the_eye_away_from_the_walker(observer, walks):
+    for seed, walk in enumerate(walks):
+        display = bm.view(walk).framed(-0.8, -0.3, 0.8, 1.3).masked(250, "drifting", seed)
+        body = observer.watch(display.anonymous()).body
+        assert (body.x, body.y, body.drift) == pytest.approx((0, 0.5, 0), abs=0.1)
+
+
 def test_a_tremor_in_step_with_a_walk_is_not_a_walk(observer, walks):
     front = bm.view(walks[0], 90).dots
     pose = front.mean(axis=0)
