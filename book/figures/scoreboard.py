@@ -1,4 +1,4 @@
-"""The stored scoreboard, as a grid of findings passed and failed."""
+"""The stored scoreboard: findings passed and failed, and values of d' beside people's."""
 
 from collections.abc import Collection
 
@@ -40,4 +40,18 @@ def pass_grid(rows: pd.DataFrame, controls: Collection[str]) -> Figure:
         side.tick_params(length=0)
         side.spines[:].set_visible(False)
     figure.legend(loc="outside lower center", ncols=3)
+    return figure
+
+
+def dprimes_by_view(rows: pd.DataFrame) -> Figure:
+    """People's d' at each viewpoint, beside one observer's, in a panel for each size of mask."""
+    masks = rows.groupby("mask_dots")
+    figure, axes = plt.subplots(1, len(masks), figsize=(6.4, 3.2), sharey=True)
+    for ax, (mask_dots, own) in zip(axes, masks, strict=True):
+        ax.plot(own["degrees"], own["people"], "o", color=COLOURS["black"])
+        ax.plot(own["degrees"], own["predicted"], color=COLOURS["blue"])
+        ax.set(title=f"{mask_dots} mask dots", xticks=own["degrees"], ylim=(0, 2.1))
+    axes[0].set_ylabel("sensitivity, $d'$")
+    figure.supxlabel("degrees off the front", fontsize="medium")
+    axes[0].legend(["people", "observer"], loc="lower left")
     return figure

@@ -23,7 +23,14 @@ INGREDIENTS = (
     "polish",
     "feet",
 )
-_SUMMARY = ["passed", "findings", "labels_absolute", "labels_spot", "motionless"]
+_SUMMARY = [
+    "passed",
+    "findings",
+    "labels_absolute",
+    "labels_spot",
+    "rms_error",
+    "motionless",
+]
 
 
 def tables(without: str, **options: Any) -> dict[str, pd.DataFrame]:
