@@ -59,7 +59,8 @@ def flow_pictures(dots: Array, glance: Array, velocity: Array, box: Array, glanc
         weighted = dots.copy()
         weighted[3] *= along_one_axis
         paint(weighted, glance, box[None], film)
-    return np.hstack(pictures.reshape(2, glances, -1))
+    rightwards, upwards = pictures.reshape(2, glances, -1)
+    return np.hstack([rightwards, upwards])
 
 
 def find_flow(display: Display, look: Look) -> Flow:
