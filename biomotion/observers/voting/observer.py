@@ -130,9 +130,8 @@ class VotingObserver(BaseObserver):
             raise RuntimeError("This observer has not learned yet. Call .fit(people) first.")
         shortlist = require_integer(self.shortlist, "shortlist", 0, _LONGEST_SHORTLIST)
         settings = (shortlist, self.movement, self.follows, self.polish)
-        return [
-            Search(
-                look, find_flow(display, look) if self.flow else None, self.templates_, *settings
-            )
-            for look in looks(display)
-        ]
+        searches = []
+        for look in looks(display):
+            flow = find_flow(display, look) if self.flow else None
+            searches.append(Search(look, flow, self.templates_, *settings))
+        return searches

@@ -49,7 +49,7 @@ def criterion(dots: Array) -> Array:
 
 @dataclass(frozen=True)
 class Search:
-    """A search of one look, and of its flow if that counts. The rest are `VotingObserver`'s."""
+    """A search of one look. `flow` is None if it does not count; see `VotingObserver`."""
 
     look: Look
     flow: Flow | None
@@ -97,9 +97,8 @@ class Search:
         drifts = places.common_drifts(self.look) if self.follows else [0.0]
         # Each drift has its own shortlist. Followed dots make sharp spots in a long exposure, and
         # so get more votes: on a shared list, a drifting mask would crowd out the walker.
-        shortlists = []
+        shortlists, outlines = [], self.templates.outlines
         for drift in drifts:
-            outlines = self.templates.outlines
             ballots = [places.ballot(self.look, outlines, size, drift) for size in sizes]
             shortlists.append(places.shortlist(ballots, self.shortlist))
         return np.vstack(shortlists)
