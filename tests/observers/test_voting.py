@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import biomotion as bm
+from biomotion.observers.cycle import _OTHER_SIDE
 from biomotion.observers.voting import VotingObserver
 from biomotion.observers.voting.matching import match_films
 from biomotion.observers.voting.pictures import looks
@@ -201,10 +202,14 @@ def test_the_compiled_loops_agree_with_plain_numpy(observer, walks):
     fast = observer.watch(display), observer.votes(display, 0.8, drift=0.5)
     with (
         patch("biomotion.observers.voting.pictures.paint", plain_paint),
+        patch("biomotion.observers.voting.flow.paint", plain_paint),
         patch("biomotion.observers.voting.places._vote", plain_vote),
     ):
         plain = observer.watch(display), observer.votes(display, 0.8, drift=0.5)
-    np.testing.assert_allclose(fast[0].joints, plain[0].joints, atol=1e-3)
+    assert fast[0].score == pytest.approx(plain[0].score, abs=1e-4)
+    # From the side, a step with the left foot looks just like one with the right, so either wins.
+    swapped = plain[0].joints[:, _OTHER_SIDE]
+    assert min(abs(fast[0].joints - each).max() for each in (plain[0].joints, swapped)) < 1e-3
     np.testing.assert_allclose(fast[1].votes, plain[1].votes, atol=1e-3)
 
 
