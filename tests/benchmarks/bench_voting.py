@@ -3,13 +3,11 @@
 The peer is the same observer with its pictures and first votes worked out in plain NumPy.
 """
 
-from unittest.mock import patch
-
 import numpy as np
 
 import biomotion as bm
 from tests.benchmarks.timing import best
-from tests.observers.plain_voting import plain_paint, plain_vote
+from tests.observers.plain_voting import plain_loops
 
 
 def row(case, ask, frames=120, dots=100, walkers=3):
@@ -18,10 +16,7 @@ def row(case, ask, frames=120, dots=100, walkers=3):
         for seed in range(walkers)
     ]
     ours, seconds = ask(displays), best(lambda: ask(displays))
-    with (
-        patch("biomotion.observers.voting.pictures.paint", plain_paint),
-        patch("biomotion.observers.voting.places._vote", plain_vote),
-    ):
+    with plain_loops():
         np.testing.assert_allclose(ask(displays), ours, atol=5e-3)
         theirs = best(lambda: ask(displays), 1)
     return case, seconds / len(displays), "plain NumPy", theirs / len(displays)

@@ -1,5 +1,8 @@
 """The voting observer's arithmetic, written the slow and obvious way."""
 
+from contextlib import contextmanager
+from unittest.mock import patch
+
 import numpy as np
 
 from biomotion.observers.voting import matching, pictures, templates
@@ -29,6 +32,17 @@ def plain_vote(exposure, columns, outlines, votes):
     )
     totals = np.tensordot(outlines, boxes, axes=[(1, 2), (2, 3)])
     votes.reshape(len(outlines), -1, columns)[..., : totals.shape[2]] = totals
+
+
+@contextmanager
+def plain_loops():
+    """While this lasts, the observer judges with the plain versions of its compiled loops."""
+    with (
+        patch("biomotion.observers.voting.pictures.paint", plain_paint),
+        patch("biomotion.observers.voting.flow.paint", plain_paint),
+        patch("biomotion.observers.voting.places._vote", plain_vote),
+    ):
+        yield
 
 
 def plain_match(film, times, known, view):

@@ -10,16 +10,6 @@ from biomotion.observers.voting.pictures import looks
 BOX = np.array([[0, 0.5, 1, 0, 0]])
 
 
-@pytest.fixture(scope="module")
-def people():
-    return bm.population(9, 1, seed=1)
-
-
-@pytest.fixture(scope="module")
-def observer(people):
-    return VotingObserver().fit(people)
-
-
 def flow_of(display):
     (look,) = looks(display)
     return find_flow(display, look)
@@ -71,9 +61,8 @@ def test_a_walk_played_backwards_has_flow_to_match(observer, people):
     assert seen.score > VotingObserver(flow=False).fit(people).decision_function(backwards) - 0.03
 
 
-def test_flow_costs_a_walker_more_from_the_front_than_from_the_side(observer, people):
+def test_flow_costs_a_walker_more_from_the_front_than_from_the_side(observer, people, walks):
     lesser = VotingObserver(flow=False).fit(people)
-    walks = [person[0] for person in bm.population(4, 1, seed=21)]
     side, front = ([bm.view(walk, azimuth) for walk in walks] for azimuth in (0, 90))
     cost = [lesser.decision_function(v) - observer.decision_function(v) for v in (side, front)]
     assert (cost[1] > cost[0]).all()

@@ -1,5 +1,3 @@
-from unittest.mock import patch
-
 import numpy as np
 import pytest
 
@@ -8,24 +6,9 @@ from biomotion.observers.cycle import _OTHER_SIDE
 from biomotion.observers.voting import VotingObserver
 from biomotion.observers.voting.matching import match_films
 from biomotion.observers.voting.pictures import looks
-from tests.observers.plain_voting import plain_match, plain_paint, plain_vote
+from tests.observers.plain_voting import plain_loops, plain_match
 
 SCREEN = (-1.3, -1.3, 1.3, 1.3)
-
-
-@pytest.fixture(scope="module")
-def people():
-    return bm.population(9, 1, seed=1)
-
-
-@pytest.fixture(scope="module")
-def observer(people):
-    return VotingObserver().fit(people)
-
-
-@pytest.fixture(scope="module")
-def walks():
-    return [person[0] for person in bm.population(6, 1, seed=21)]
 
 
 def hidden(figure, size=1, x=0, y=0, seed=0):
@@ -200,11 +183,7 @@ def test_both_votes_can_be_seen(observer, walks):
 def test_the_compiled_loops_agree_with_plain_numpy(observer, walks):
     display = bm.view(walks[0], travel=True).clipped(1).masked(30)
     fast = observer.watch(display), observer.votes(display, 0.8, drift=0.5)
-    with (
-        patch("biomotion.observers.voting.pictures.paint", plain_paint),
-        patch("biomotion.observers.voting.flow.paint", plain_paint),
-        patch("biomotion.observers.voting.places._vote", plain_vote),
-    ):
+    with plain_loops():
         plain = observer.watch(display), observer.votes(display, 0.8, drift=0.5)
     assert fast[0].score == pytest.approx(plain[0].score, abs=1e-4)
     # From the side, a step with the left foot looks just like one with the right, so either wins.
