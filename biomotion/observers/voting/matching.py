@@ -107,18 +107,20 @@ def _weights(templates: Templates, times: tuple[float, ...]) -> tuple[Array, _Ch
     """What turns votes into correlations: for shape, (views, rhythms); for movement; for flow."""
     paces, _, shares = rhythms(times)
     usual = shares.mean(axis=0, keepdims=True)
+    of_pictures, of_flows = (
+        (known @ known.mT).reshape(len(known), -1) for known in (templates.votes, templates.flows)
+    )
 
-    def sum_of_squares(known: Array, mixtures: Array) -> Array:
-        overlaps = (known @ known.mT).reshape(len(known), -1)
+    def sum_of_squares(overlaps: Array, mixtures: Array) -> Array:
         together = mixtures.transpose(2, 1, 0) @ mixtures.transpose(2, 0, 1)
         return overlaps @ together.reshape(len(paces), -1).T
 
-    def change_of(known: Array, backwards: float) -> _Change:
-        change = sum_of_squares(known, shares - usual)
+    def change_of(overlaps: Array, backwards: float) -> _Change:
+        change = sum_of_squares(overlaps, shares - usual)
         weights = np.where(paces > 0, 1, backwards) / np.sqrt(change + FAINT)
         per_dot = change[: len(USUAL_VIEWS)].mean() / templates.pictures[0, 0].sum()
         return _Change(weights.astype(np.float32), float(per_dot))
 
-    shape = 1 / np.sqrt(sum_of_squares(templates.votes, usual))
+    shape = 1 / np.sqrt(sum_of_squares(of_pictures, usual))
     # A walk that runs backwards has the same pictures, but the opposite flow.
-    return shape, change_of(templates.votes, BACKWARDS), change_of(templates.flows, -BACKWARDS)
+    return shape, change_of(of_pictures, BACKWARDS), change_of(of_flows, -BACKWARDS)
