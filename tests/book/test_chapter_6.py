@@ -1,11 +1,9 @@
 """Chapter 6's teaching algorithm is right, and its figures show what their captions say."""
 
-import ast
 import itertools
 import math
 
 import matplotlib.pyplot as plt
-import nbformat
 import numpy as np
 import pytest
 from biomotion.book.figures import toy_arm, triangles, triangles_drag
@@ -14,18 +12,12 @@ import biomotion as bm
 from biomotion.observers.triangles import BODY, CHAIN, CODES, fit_triangles
 from biomotion.stimuli.noise import Treadmill
 from biomotion.studies.song import Observer
-from tests.book.pages import BOOK, tagged
+from tests.book.pages import functions_of
 
 
 @pytest.fixture(scope="module")
 def chapter():
-    """The functions that the chapter's cells define, solutions included."""
-    names = {"np": np, "comb": math.comb, "perm": math.perm}
-    for cell in nbformat.read(BOOK / "06-triangles.ipynb", as_version=4).cells:
-        if cell.cell_type == "code" and not tagged(cell, "exercise"):
-            nodes = [n for n in ast.parse(cell.source).body if isinstance(n, ast.FunctionDef)]
-            exec(compile(ast.Module(nodes, []), "chapter 6", "exec"), names)
-    return names
+    return functions_of("06-triangles.ipynb", np=np, comb=math.comb, perm=math.perm)
 
 
 @pytest.fixture(scope="module")
